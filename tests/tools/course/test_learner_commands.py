@@ -86,6 +86,17 @@ def test_an_answer_that_counts_on_the_active_mask_fails(book, answer):
     assert re.search(r"Read: .*chapters/warps", result.stdout)
 
 
+def test_the_active_mask_is_found_in_a_header_of_the_answer(book, answer):
+    starter = exercise_named("pack-bits", load_exercises()).source("starter")
+    path = answer.with_name("pack-bits.cu")
+    path.with_name("helpers.cuh").write_text('#include "lanes.cuh"\n')
+    path.with_name("lanes.cuh").write_text("#define HERE __activemask()\n")
+    ballot = GUARDED_BALLOT.replace("__activemask()", "HERE")
+    path.write_text('#include "helpers.cuh"\n' + re.sub("// TODO.*", ballot, starter))
+    result = book("check", path, *ON_SIMULATOR)
+    assert "right only while a warp's lanes stay together" in result.stdout
+
+
 def test_an_answer_that_is_right_for_any_active_mask_passes(book, answer, saxpy):
     shared_factor = """{
       const unsigned here = __activemask();

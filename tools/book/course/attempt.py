@@ -20,9 +20,10 @@ from book.course.verdict import (
     objection,
 )
 from book.errors import BookError
-from book.files import ROOT
+from book.files import ROOT, read_text
 from book.process import LimitError, Step, capture
 from book.simulator import without_simulator_settings
+from book.sources import included_header, with_headers
 from book.toolbox import Toolbox
 from book.trace.data import load_trace
 from book.trace.wording import listed
@@ -39,6 +40,18 @@ _SPLIT_ADVICE = (
     "anywhere, so the check did too. __activemask() and coalesced_threads() name the "
     "lanes that happen to be together, not those that should be."
 )
+
+
+def _may_ask_who_is_active(source: str, place: Path) -> bool:
+    """Looks in the answer, and in the headers that it would include from `place`."""
+    texts = [source]
+    try:
+        for line in source.splitlines():
+            if header := included_header(line, place, ROOT):
+                texts += map(read_text, with_headers(header, ROOT))
+    except OSError:  # it compiled, so the compiler passed over that line
+        return True
+    return any(map(_ASKS_WHO_IS_ACTIVE.search, texts))
 
 
 @dataclass(frozen=True)
@@ -67,7 +80,7 @@ class Attempt:
                 return Verdict(verdict.reason, lead + verdict.details)
         if (
             on_simulator
-            and _ASKS_WHO_IS_ACTIVE.search(source)
+            and _may_ask_who_is_active(source, home / self._file)
             and (verdict := self._run("try", self.seed, "WARPSIM_SPLIT_WARPS=1"))
         ):
             details = f"{verdict.details}\n{_SPLIT_ADVICE}"
