@@ -42,6 +42,15 @@ def test_a_page_of_the_sample_has_no_fault(open_site, faults_of, need, name, way
     assert not (faults := faults_of(open_site(name, way), way)), "\n".join(faults)
 
 
+def test_the_front_page_fits_a_phone_when_its_speeds_are_stale(open_site, faults_of):
+    page = open_site("index.html", "phone")
+    speeds = page.locator(".book-speeds strong > .book-value:not(:has(.book-doubt))")
+    mark = ' <span class="book-doubt">[stale recording]</span>'
+    speeds.evaluate_all("(all, mark) => all.forEach(e => e.innerHTML += mark)", mark)
+    assert page.locator(".book-speeds strong .book-doubt").count() >= 6
+    assert not (faults := faults_of(page, "phone")), "\n".join(faults)
+
+
 def test_the_sample_has_every_kind_of_component(whole_site, need):
     need("revealjs")
     text = "".join((whole_site / name.partition("?")[0]).read_text() for name in SAMPLE)
