@@ -16,7 +16,8 @@ int main() {
   std::iota(bytes.begin(), bytes.end(), 0);
   const device_buffer input(bytes);
 
-  for (const auto& [from, to] : {std::pair(0, 0), {100, 100}, {1, 100}}) {
+  for (const auto& [from, to] :
+       {std::pair(0, 0), std::pair(100, 100), std::pair(1, 100)}) {
     device_buffer output(std::vector<unsigned char>(to + count));
     // region: call
     copy(input.data() + from, count, output.data() + to, nullptr);
