@@ -14,6 +14,7 @@ from book.tally import Tally
 from book.toolbox import Toolbox
 
 _MOST_TESTS_AT_ONCE = 8  # on a GPU, each holds a CUDA context
+_PORTABILITY_COMPILERS = ("hipcc", "nvcc-12.4", "icpx")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace, tools: Toolbox) -> Exit:
     if arguments.portability and not tools.system:
         # Install now, to fail early, but keep their settings from the usual build.
-        Toolbox(system=False).require("hipcc", "nvcc-12.4", "icpx")
+        Toolbox(system=False).require(*_PORTABILITY_COMPILERS)
     tools.require("cmake", "catch2")
     has_nvcc, has_boost = tools.offers("nvcc"), tools.offers("boost")
     if not has_nvcc and not has_boost:
@@ -89,7 +90,7 @@ def main(arguments: argparse.Namespace, tools: Toolbox) -> Exit:
 
 def _portability_runs() -> set[str]:
     """The tests that CTest would skip, and that tests/portability runs instead."""
-    compilers = {"hipcc", "icpx", "nvcc-12.4"}
+    compilers = set(_PORTABILITY_COMPILERS)
     return {f"host/{run.id}" for run in find_runs(ROOT) if compilers & set(run.needs)}
 
 
